@@ -5,6 +5,7 @@ stand. Those surroundings are learnt from the clearest names.
 """
 
 import re
+from array import array
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
@@ -16,10 +17,11 @@ from wordfreq.discovery.grammar import DETERMINERS, QUOTES, TITLES
 from wordfreq.discovery.lexicon import look_up
 from wordfreq.discovery.repeats import Repeat, find_repeats
 from wordfreq.discovery.spelling import Spelling, is_coined, known
-from wordfreq.discovery.surroundings import Profile, shares
+from wordfreq.discovery.surroundings import Profile
 from wordfreq.discovery.terms import Terms
 from wordfreq.engine.grammar import SAYS, SURNAMES
-from wordfreq.engine.places import Places
+from wordfreq.engine.neighbours import shares
+from wordfreq.engine.places import Places, unclaimed
 
 # A string whose spelling scores no more than this is rejected, whatever its surroundings.
 _LOWEST_SPELLING = -1.5
@@ -40,8 +42,8 @@ class NameFinder:
         self._spelling_score = cache(self._spelling.name_score)
 
         free = [repeat for repeat in self._repeats.values() if repeat.stands_free]
-        self._usual_before = shares(repeat.before for repeat in free)
-        self._usual_after = shares(repeat.after for repeat in free)
+        self._usual_before = shares(self._places, [repeat.before for repeat in free])
+        self._usual_after = shares(self._places, [repeat.after for repeat in free])
         plausible = [
             repeat for repeat in free if self._spelling_score(repeat.word) > _LOWEST_SPELLING
         ]
@@ -61,7 +63,7 @@ class NameFinder:
             may_be_name = self._spelling_score(word) > _LOWEST_SPELLING
             if not (may_be_name or repeat.count >= 2 * self._least):
                 continue
-            positions = [at for at in repeat.positions if not (taken[at] or taken[at + size - 1])]
+            positions = unclaimed(repeat.positions, size, taken)
             if len(positions) < self._least:
                 continue
             # 班纳特 is judged by the mentions that 班纳特太太 and 班纳特先生 have left.
@@ -78,7 +80,7 @@ class NameFinder:
 
     def _tells_of(self, names: list[Repeat]) -> bool:
         """Whether the text is about people: its names speak, or it is full of he and she."""
-        speeches = sum(name.after.counts[verb] for name in names for verb in _SPEAKS)
+        speeches = sum(name.after.count(_SPEAKS) for name in names)
         pronouns = self._cut.counts.get("他") + self._cut.counts.get("她")
         mentions = sum(name.count for name in names)
         return speeches > 0.008 * mentions or pronouns > 0.004 * len(self._text)
@@ -105,8 +107,8 @@ class NameFinder:
     def _learn(self, examples: list[Repeat], candidates: list[Repeat]) -> dict[Repeat, float]:
         """Takes the surroundings of `examples` for a name's, and scores `candidates` by them."""
         examples = [*examples, *self._pronouns()]
-        self._before = Profile([name.before for name in examples], self._usual_before)
-        self._after = Profile([name.after for name in examples], self._usual_after)
+        self._before = Profile(self._places, [name.before for name in examples], self._usual_before)
+        self._after = Profile(self._places, [name.after for name in examples], self._usual_after)
         scores = {repeat: self._score(repeat) for repeat in candidates}
         names = without_stems({r.word: r for r, score in scores.items() if score > 0})
         self._known = KnownNames(names, self._before, self._after, self._repeats, self._least)
@@ -116,7 +118,7 @@ class NameFinder:
         """Pronouns stand where names do, so they add examples in a book with few names."""
         for pronoun in "他她":
             matches = islice(re.finditer(f"{pronoun}(?!们)", self._text), 400)
-            if positions := [match.start() for match in matches]:
+            if positions := array("i", [match.start() for match in matches]):
                 yield Repeat(self._places, pronoun, positions)
 
     def _is_clear(self, repeat: Repeat) -> bool:
@@ -158,7 +160,7 @@ class NameFinder:
         return calls >= repeat.count / 4
 
     def _is_common_noun(self, repeat: Repeat) -> bool:
-        determined = sum(repeat.before.counts[char] for char in DETERMINERS)
+        determined = repeat.before.count(DETERMINERS)
         is_word = known(repeat.word) and determined > 0.12 * repeat.count
         is_office = repeat.word in TITLES or bearers(self._repeats[repeat.word], self._least) >= 3
         return bool(is_word) or is_office or self._spelling.is_common_noun(repeat.word)

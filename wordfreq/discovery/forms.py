@@ -22,14 +22,13 @@ def without_stems(names: Mapping[str, Repeat]) -> dict[str, Repeat]:
     return {
         word: name
         for word, name in names.items()
-        if sum(name.after.counts[char] for char in sequels[word]) < 0.75 * name.count
+        if name.after.count(sequels[word]) < 0.75 * name.count
     }
 
 
 def bearers(title: Repeat, least: int) -> int:
     """How many surnames it follows `least` times."""
-    surnames = SURNAMES.intersection(title.before.counts) - SELDOM_IN_NAMES
-    return sum(title.before.counts[surname] >= least for surname in surnames)
+    return len(SURNAMES.intersection(title.before.frequent(least)) - SELDOM_IN_NAMES)
 
 
 @dataclass(frozen=True)

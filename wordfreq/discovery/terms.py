@@ -61,10 +61,10 @@ class Terms:
     def _is_quantity(self, repeat: Repeat) -> bool:
         """Whether it is 三小时, or 块钱 after a number."""
         rest = repeat.word.lstrip(_COUNTING)
-        before = repeat.before.counts
-        counted = sum(before[each] for each in before if each.isdigit() or each in _COUNTING)
-        follows_number = rest != repeat.word or counted > repeat.count / 2
-        return not rest or (follows_number and rest.startswith(self._measure_words))
+        if not rest.startswith(self._measure_words):
+            return not rest
+        digits = [each for each in repeat.before.frequent(1) if each.isdigit() or each in _COUNTING]
+        return rest != repeat.word or repeat.before.count(digits) > repeat.count / 2
 
     def _may_join(self, repeat: Repeat, parts: tuple[str, ...]) -> bool:
         """Whether joining them takes the count of no word that has a life of its own here."""
