@@ -73,6 +73,16 @@ COPY --from=hadoop /out /opt/wordfreq
 COPY --from=kerberos /secured /opt/wordfreq
 COPY --from=launchers /out /opt/wordfreq
 
+# The longest step has a stage of its own, so that BuildKit runs it while Pydoop compiles.
+FROM ${BASE_IMAGE} AS classes
+USER root
+COPY --from=java /out /opt/wordfreq
+COPY --from=hadoop /out /opt/wordfreq
+COPY --from=launchers /out /opt/wordfreq
+RUN echo "==> Archiving Java classes" \
+    && cd /opt/wordfreq && bin/hadoop-share-classes \
+    && mkdir /out && cp --parents $(find java -name classes.jsa) /out
+
 # Hosts have these programs from their own system. The image takes only the downloaded packages.
 FROM ${BASE_IMAGE} AS utilities
 USER root
@@ -89,14 +99,13 @@ RUN echo "==> Installing curl, less, nano and ps" \
     && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends /debs/*.deb \
     && rm -r /debs
 # A base may have a user with our id, as Ubuntu's has. Hadoop would then run under that user's name.
-RUN echo "==> Archiving Java classes" \
-    && /opt/wordfreq/bin/hadoop-share-classes \
-    && getent passwd 1000 | cut -d: -f1 | xargs -r userdel \
+RUN getent passwd 1000 | cut -d: -f1 | xargs -r userdel \
     && useradd --uid 1000 --create-home --shell /bin/bash hadoop \
     && install -d -o hadoop -g hadoop /etc/hadoop/conf /var/lib/hadoop /var/log/hadoop \
     && ln -sf hadoop/conf/krb5.conf /etc/krb5.conf \
     && echo 'PATH=/opt/wordfreq/bin:/opt/wordfreq/java/bin:/opt/wordfreq/python/bin:$PATH' \
         >/etc/profile.d/hadoop.sh
+COPY --from=classes /out /opt/wordfreq
 ARG HADOOP=3.4
 ENV WORDFREQ_HADOOP=${HADOOP} \
     LANG=C.UTF-8 \
