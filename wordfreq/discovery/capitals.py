@@ -4,11 +4,13 @@ import re
 from collections import Counter
 
 _WORD = "[A-Za-zÀ-ÖØ-öø-ɏ]"
-_CAPITALISED = f"[A-ZÀ-ÖØ-Þ][a-zß-öø-ɏ]+(?:[A-Z][a-z]+)?(?!{_WORD})"
+_CAPITAL = "[A-ZÀ-ÖØ-Þ]"
+_REST = f"[a-zß-öø-ɏ]+(?:[A-Z][a-z]+)?(?!{_WORD})"
 # After a letter or a comma, so not at the start of a sentence, a speech or a line of verse.
+# The capital comes first, since `re` then skips quickly over text that has none.
 _INSIDE_SENTENCE = re.compile(
-    rf"(?:(?<=[a-z,;] )|(?<=Mr\. )|(?<=Mrs\. )|(?<=[\u3400-\u9fff，]))"
-    rf"{_CAPITALISED}(?: {_CAPITALISED})*"
+    rf"{_CAPITAL}(?:(?<=[a-z,;] .)|(?<=Mr\. .)|(?<=Mrs\. .)|(?<=[\u3400-\u9fff，].))"
+    rf"{_REST}(?: {_CAPITAL}{_REST})*"
 )
 _LEAST = 3
 

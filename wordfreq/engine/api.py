@@ -85,4 +85,5 @@ class Segmenter:
 
 def simplify(text: str) -> str:
     """`text` in simplified characters, each in the place of the one that it replaces."""
-    return Block(folding_tables(Recipe("whitespace", simplified=True))).spell(text)
+    block = Block(folding_tables(Recipe("whitespace", simplified=True)))
+    return "\n".join(map(block.spell, text.split("\n")))  # A line's arrays stay in the cache.

@@ -7,9 +7,10 @@ buffer too.
 
 from __future__ import annotations
 
+from array import array
 from contextlib import nullcontext
 from mmap import mmap
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 Memory: TypeAlias = bytes | bytearray | memoryview | mmap
 
@@ -20,7 +21,7 @@ PADDING = 32
 """Bytes past the end of a word that may be read or overwritten, to move words in whole steps."""
 
 
-def u8(memory: Memory) -> memoryview:
+def u8(memory: Memory | array[Any]) -> memoryview:
     return memoryview(memory).cast("B")
 
 
@@ -32,7 +33,7 @@ def i16(memory: Memory) -> memoryview:
     return u8(memory).cast("h")
 
 
-def i32(memory: Memory) -> memoryview:
+def i32(memory: Memory | array[int]) -> memoryview:
     return u8(memory).cast("i")
 
 
@@ -44,7 +45,7 @@ def u64(memory: Memory) -> memoryview:
     return u8(memory).cast("Q")
 
 
-def f64(memory: Memory) -> memoryview[float]:
+def f64(memory: Memory | array[float]) -> memoryview[float]:
     return u8(memory).cast("d")
 
 

@@ -56,7 +56,7 @@ class Neighbours:
         found = []
         for index in range(self.size):
             if self.pairs[2 * index + 1] >= least:
-                found.append(self.text.alphabet[self.pairs[2 * index]])  # noqa: PERF401
+                found.append(self.text.alphabet[self.pairs[2 * index]])
         return found
 
     def weigh(self, table: "array[float]") -> float:

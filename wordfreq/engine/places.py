@@ -60,13 +60,13 @@ class Places:
         first_places: list[int] = []
         place = 0
         while place < self.length - 1:
-            if is_first[codes[place]] & is_second[codes[place + 1]]:  # noqa: SIM102
-                if not is_barred[self._code(place - 1)]:
-                    _store_pair(pair, codes[place], codes[place + 1])
-                    if not counts.count_of(pair, 0, 8):
-                        first_places.append(place)
-                    counts.add_word(pair, 0, 8, 1)
-                    place += 1
+            fits = is_first[codes[place]] & is_second[codes[place + 1]]
+            if fits and not is_barred[self._code(place - 1)]:
+                _store_pair(pair, codes[place], codes[place + 1])
+                if not counts.count_of(pair, 0, 8):
+                    first_places.append(place)
+                counts.add_word(pair, 0, 8, 1)
+                place += 1
             place += 1
         found = {}
         for place in first_places:
