@@ -56,6 +56,7 @@ def test_a_ticket_that_was_left_on_the_master_does_not_decide_who_copies(secured
         secured.shell("kdestroy")
     secured.do("put", "--node", SAMPLES / "zh.txt", "on-the-node")
     secured.do("get", "--node", "on-the-node", tmp_path)
+    secured.shell("rm on-the-node")  # A later test lists every file that a task can read.
     assert (tmp_path / "on-the-node").read_bytes() == (SAMPLES / "zh.txt").read_bytes()
 
 
