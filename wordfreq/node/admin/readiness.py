@@ -102,6 +102,9 @@ class _Checks:
             raise PermanentError(message)
 
     def _journal_obstacle(self) -> str | None:
+        # These conversions format every journal, and until then the journals look lost.
+        if self._site.spec.is_converting("ha", "restore"):
+            return None
         found = journals.journal_states(self._site)
         if problem := _first(health.lost_quorum_problems(found, self._site.spec.majority)):
             self._lasting = problem, problem
